@@ -10,6 +10,7 @@ from sklearn.isotonic import IsotonicRegression
 
 import errorcost as ec
 from errorcost.core.cases import Cases
+from errorcost.core.curve import Curve
 from errorcost.core.objective import SHARE_LIMITS
 from errorcost.core.pairs import window_minima
 from errorcost.core.tally import Tally
@@ -150,6 +151,22 @@ def test_the_curve_is_scikit_learns_isotonic_fit_on_any_scale(scale):
     means = means.sort_values()
     assert (curve.scores, curve.chances) == (pytest.approx(means.tolist()), pytest.approx(means.index.tolist()))
     assert curve.chance(score) == pytest.approx(np.interp(score, curve.scores, curve.chances))
+
+
+@pytest.mark.parametrize("count", [1, 2, 300])
+@pytest.mark.parametrize(
+    "scale", [lambda z: z, lambda z: np.exp(20 * z), lambda z: 1e306 * z, lambda z: 1e-320 * z, lambda z: 1 + 1e-15 * z]
+)
+def test_each_chance_comes_from_the_last_point_at_or_below_its_score(scale, count):
+    rng = np.random.default_rng(count)
+    points = np.unique(scale(rng.normal(size=count)))
+    chances = np.sort(rng.random(len(points)))
+    curve = Curve(tuple(points), tuple(chances))
+    beside = [np.nextafter(points, side) for side in (-np.inf, np.inf)]
+    scores = np.concatenate([points, *beside, scale(rng.normal(size=2000)), [np.nan]])
+    within = scores.clip(points[0], points[-1])
+    last = np.maximum((points <= within[:, None]).sum(axis=1) - 1, 0)
+    np.testing.assert_array_equal(curve.chance(scores), chances[last] + (within - points[last]) * curve.slopes[last])
 
 
 def test_the_sliding_minimum_is_that_of_each_window():

@@ -102,6 +102,7 @@ def test_a_pair_of_cuts_can_be_written_by_hand(table, written):
         (BY_VALUE + "threshold = 0.5", "no_curve"),
         (BY_VALUE + "[rule]\nthreshold = 1\n[curve]\nscores = [2, 1]\nchances = [0, 1]", "bad_curve"),
         (BY_VALUE + "[rule]\nthreshold = 1\n[curve]\nscores = [1, 2]\nchances = [0, 2]", "bad_curve"),
+        (BY_VALUE + "[rule]\nthreshold = 1\n[curve]\nscores = [-1e308, 1e308]\nchances = [0, 1]", "bad_curve"),
         (SAVED.replace("cost_fn = 60", "cost_fn = 61"), "edited"),
         (SAVED.replace("threshold = 0.7", "threshold = 0.6"), "edited"),
         (SAVED.replace("cases = 400", "cases = 4000"), "edited"),

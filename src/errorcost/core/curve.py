@@ -9,7 +9,8 @@ import numpy as np
 from errorcost.core.cases import Floats, Indices
 
 #: No point lies further from 0, so that the distance between any two is finite.
-_FURTHEST = 1e307
+FURTHEST = 1e307
+_CELLS = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Curve:
         means = np.add.reduceat(mass / np.repeat(block_mass, ends + 1 - starts) * scores, starts)
         # Rounding could push a mean out of its own block, and so out of order.
         means = means.clip(np.minimum(scores[starts], scores[ends]), np.maximum(scores[starts], scores[ends]))
-        points, order = np.unique(means.clip(-_FURTHEST, _FURTHEST), return_index=True)
+        points, order = np.unique(means.clip(-FURTHEST, FURTHEST), return_index=True)
         chances = np.add.reduceat(real, starts) / block_mass
         return cls(tuple(points.tolist()), tuple(chances[order].tolist()))
 
@@ -59,9 +60,26 @@ class Curve:
         """
         points = np.array(self.scores)
         score = score.clip(points[0], points[-1])
-        below = np.minimum(np.searchsorted(points, score, side="right") - 1, len(points) - 1)
+        below = _last_reached(points, score)
         chance: Floats = np.array(self.chances)[below] + (score - points[below]) * self.slopes[below]
         return chance
+
+
+def _last_reached(points: Floats, scores: Floats) -> Indices:
+    """The position of the last point at or below each score. The scores lie within the points' range, or are NaN.
+
+    A search for every score is slow, so the range is cut into cells, and only a cell that holds a point is searched.
+    """
+
+    def cell(values: Floats) -> Indices:
+        share: Floats = (values - points[0]) / (points[-1] - points[0] or 1)
+        return (np.fmin(share, 1) * _CELLS).astype(np.intp)
+
+    in_cell, cells = np.bincount(cell(points), minlength=_CELLS + 1), cell(scores)
+    last: Indices = (np.cumsum(in_cell) - 1)[cells]
+    unsure = np.flatnonzero((in_cell > 0)[cells])
+    last[unsure] = np.searchsorted(points, scores[unsure], side="right") - 1
+    return last
 
 
 def _blocks(real: Floats, mass: Floats) -> Indices:

@@ -10,7 +10,7 @@ from dataclasses import fields, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from errorcost.core.curve import Curve
+from errorcost.core.curve import FURTHEST, Curve
 from errorcost.core.policy import Policy
 from errorcost.core.valuation import Valuation
 from errorcost.decision.decision import Baseline
@@ -172,7 +172,7 @@ def _curve(document: Mapping[str, Any]) -> Curve:
     if "curve" not in document or "rule" not in document:
         raise ErrorCostError.of("policy_errors.no_curve")
     scores, chances = (tuple(map(float, document["curve"].get(key, ()))) for key in ("scores", "chances"))
-    rising = all(low < high for low, high in pairwise(scores))
+    rising = all(low < high for low, high in pairwise(scores)) and all(abs(score) <= FURTHEST for score in scores)
     if not (scores and rising and len(scores) == len(chances) and all(0 <= chance <= 1 for chance in chances)):
         raise ErrorCostError.of("policy_errors.bad_curve")
     return Curve(scores, chances)
