@@ -119,6 +119,13 @@ def test_no_case_without_a_score_is_passed_even_by_a_rule_that_flags_nobody():
     assert codes(policy, data, sample=5) == ["no_score", "sample_takes_all"]
 
 
+def test_a_case_that_stands_twice_gets_a_warning_and_both_rows_an_action(by_hand):
+    policy, data = by_hand('id = "ref"'), pd.DataFrame({"ref": ["A7", "B2", "A7"], "score": [0.9, 0.1, 0.2]})
+    with pytest.warns(ec.ErrorCostWarning, match="1 id appears more than once.*A7"):
+        assert policy.apply(data).ec_action.tolist() == ["check", "pass", "pass"]
+    assert codes(policy, data[:2]) == []
+
+
 def test_the_sample_stands_for_all_the_cases_that_are_not_checked():
     policy, data = analysis_of("pair").policy, cases()
     plain, done = quietly(policy, data, capacity=50), quietly(policy, data, capacity=50, sample=100, seed=3)

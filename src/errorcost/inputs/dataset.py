@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -65,6 +65,7 @@ class Batch:
     reasons: Mapping[int, Message]  #: what each total or note was taken for, by position
     source: Source
     warnings: tuple[Message, ...]
+    repeated_ids: Callable[[], list[Message]]  #: one more warning or none, from a search that may still be running
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from errorcost.inputs.cleaning.assembly import assemble
 from errorcost.inputs.cleaning.body import Body, Meaning
 from errorcost.inputs.cleaning.figures import Numbers
 from errorcost.inputs.cleaning.joining import with_labels
-from errorcost.inputs.cleaning.notices import repeated_ids_warning
+from errorcost.inputs.cleaning.notices import look_for_repeats
 from errorcost.inputs.dataset import Batch, Dataset, Source
 from errorcost.inputs.formats.grid import as_indices, positions_of
 from errorcost.inputs.formats.headings import WORK_LIST, Wanted
@@ -75,7 +75,6 @@ def read_batch(data: object, options: Options, money: Iterable[str] = ("amount",
 
     set_aside = positions_of([body.places.numbering[at] for at in body.set_aside], grid.numbering)
     amount, margin = (spread(numbers.money(role)) if role in found else None for role in ("amount", "margin"))
-    repeats = repeated_ids_warning(columns["id"], places.numbering) if "id" in columns else None
     return Batch(
         grid=grid,
         found=found,
@@ -83,5 +82,6 @@ def read_batch(data: object, options: Options, money: Iterable[str] = ("amount",
         is_case=is_case,
         reasons=dict(zip(set_aside.tolist(), (why for _, why in sorted(body.set_aside.items())), strict=True)),
         source=replace(source, headings=places.headings, notes=(*source.notes, *numbers.notes())),
-        warnings=tuple(filter(None, [*body.warnings, *numbers.warnings(), repeats])),
+        warnings=(*body.warnings, *numbers.warnings()),
+        repeated_ids=look_for_repeats(columns.get("id"), places.numbering),
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,9 +74,7 @@ class Assignment:
 
     @cached_property
     def _by_rule(self) -> NDArray[np.int8]:
-        marks = np.full(len(self.scored), Mark.UNSCORED, np.int8)
-        marks[self.scored] = _MARK_OF[self.policy.rule.actions(self.cases, self._appraisal)]
-        return marks
+        return self._spread(_MARK_OF.take(self.policy.rule.actions(self.cases, self._appraisal)), Mark.UNSCORED)
 
     @cached_property
     def queue(self) -> Indices:
@@ -130,8 +129,11 @@ class Assignment:
             figures |= {"ec_chance": self._spread(self._appraisal.chance), "ec_value": self.priority}
         return figures
 
-    def _spread(self, of_scored: Floats) -> Floats:
-        values = np.full(len(self.scored), np.nan)
+    def _spread(self, of_scored: NDArray[Any], unscored: float = np.nan) -> NDArray[Any]:
+        """An entry for every row, from one for each scored row."""
+        if len(of_scored) == len(self.scored):
+            return of_scored
+        values = np.full(len(self.scored), unscored, of_scored.dtype)
         values[self.scored] = of_scored
         return values
 

@@ -18,7 +18,8 @@ _ROWS_SHOWN = 8
 
 
 def notices(work: Assignment) -> list[Message]:
-    return [*_about_scores(work), *_about_rows(work), *_about_workload(work), *work.batch.warnings]
+    batch = work.batch
+    return [*_about_scores(work), *_about_rows(work), *_about_workload(work), *batch.warnings, *batch.repeated_ids()]
 
 
 def _about_scores(work: Assignment) -> Iterator[Message]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import lru_cache, reduce
 from typing import Any
@@ -17,7 +16,7 @@ from errorcost.errors import ErrorCostError
 from errorcost.inputs.cleaning.body import Body, Meaning
 from errorcost.inputs.cleaning.figures import Numbers
 from errorcost.inputs.cleaning.labels import Labels, Verdict, label_key, named_labels, resolve_actual, resolve_predicted
-from errorcost.inputs.cleaning.notices import hidden_warnings, reasons_warning, repeated_ids_warning
+from errorcost.inputs.cleaning.notices import hidden_warnings, look_for_repeats, reasons_warning
 from errorcost.inputs.dataset import Dataset, Rows, Source
 from errorcost.inputs.values.columns import SourceColumn
 from errorcost.inputs.values.places import Places
@@ -76,14 +75,6 @@ def _label_texts(column: SourceColumn, meaning: Meaning) -> list[str]:
     return column.distinct.texts
 
 
-def _look_for_repeats(ids: SourceColumn, places: Places) -> Future[Message | None]:
-    """On another thread, beside the other checks."""
-    beside = ThreadPoolExecutor(1)
-    warning = beside.submit(repeated_ids_warning, ids, places.numbering)
-    beside.shutdown(wait=False)
-    return warning
-
-
 @lru_cache(maxsize=8)
 def _throughout(value: bool, size: int) -> Flags:
     """Read-only, and takes no memory."""
@@ -96,7 +87,7 @@ class _Checked:
     def __init__(self, body: Body, meaning: Meaning) -> None:
         self.body, self.meaning = body, meaning
         self.columns, self.places = body.without_set_aside()
-        self.repeats = _look_for_repeats(self.columns["id"], self.places) if "id" in self.columns else None
+        self.repeats = look_for_repeats(self.columns.get("id"), self.places.numbering)
         #: the rows that each reason leaves out; where two apply, the first is given
         self.gaps: dict[str, Flags] = {}
 
@@ -205,8 +196,7 @@ class _Checked:
         if self.gaps:
             texts = self.columns["actual"].distinct.texts
             yield from hidden_warnings(np.count_nonzero(self.real & ~self.used), texts, self.labels)
-        if self.repeats and (repeats := self.repeats.result()):
-            yield repeats
+        yield from self.repeats()
 
     def account(self) -> Rows:
         """Every row of the body, those set aside included."""

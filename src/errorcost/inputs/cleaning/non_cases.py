@@ -143,8 +143,7 @@ class NonCases:
 
     def _captions(self) -> None:
         """Lines such as "Page 2" between the cases, which would otherwise be a third label."""
-        distinct = self.labels.distinct
-        if not 2 < len(distinct.texts) <= _MOST_CAPTIONS:
+        if "actual" not in self.found or not 2 < len((distinct := self.labels.distinct).texts) <= _MOST_CAPTIONS:
             return
         for code, text in enumerate(map(fold, distinct.texts)):
             if _CAPTION.search(text) and text not in MISSING | self.named:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import compress, islice
 from typing import SupportsInt
 
@@ -43,10 +44,20 @@ def hidden_warnings(real_cases: SupportsInt, values: Iterable[object], labels: L
         yield Message("reading.labels_left_out", labels=listed(unchecked))
 
 
-def repeated_ids_warning(ids: SourceColumn, numbering: range | Indices) -> Message | None:
+def look_for_repeats(ids: SourceColumn | None, numbering: range | Indices) -> Callable[[], list[Message]]:
+    """Starts on another thread, so that the work can go on. Call the result for the warning, if there is one."""
+    if ids is None:
+        return list
+    beside = ThreadPoolExecutor(1)
+    search = beside.submit(_repeated_ids, ids, numbering)
+    beside.shutdown(wait=False)
+    return search.result
+
+
+def _repeated_ids(ids: SourceColumn, numbering: range | Indices) -> list[Message]:
     """How many ids stand in more than one row, and the first few with their rows."""
     if not ids.may_repeat():
-        return None
+        return []
     distinct = ids.distinct
     times = np.bincount(distinct.codes)
     repeated = [code for code in np.flatnonzero(times > 1).tolist() if distinct.texts[code].strip()]
@@ -54,7 +65,7 @@ def repeated_ids_warning(ids: SourceColumn, numbering: range | Indices) -> Messa
     for code in repeated[:_IDS_SHOWN]:
         rows = some_rows(times[code], (numbering[at] for at in np.flatnonzero(distinct.codes == code)), _IDS_SHOWN)
         shown.append(Message("reading.id_in_rows", id=quoted(distinct.texts[code]), rows=rows))
-    return Message("reading.repeated_ids", count=len(repeated), ids=shown) if repeated else None
+    return [Message("reading.repeated_ids", count=len(repeated), ids=shown)] if repeated else []
 
 
 def some_rows(count: int, numbers: Iterable[int], most: int = _SHOWN) -> Message | list[str]:

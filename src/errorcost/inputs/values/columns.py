@@ -222,7 +222,7 @@ class NumberColumn(SourceColumn):
     def to_arrow(self) -> Any:
         import pyarrow as pa
 
-        return pa.array(self.values, from_pandas=True)
+        return pa.array(self.values, from_pandas=bool(self.blank().any()))  # Arrow's own look for NaN is slow
 
     def may_repeat(self) -> bool:
         ordered = np.sort(self.values)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from errorcost.decision.work_list.assignment import Assignment, Mark
 from errorcost.errors import ErrorCostError
 from errorcost.inputs.cleaning.figures import Notation, Numbers
 from errorcost.inputs.formats.headings import matches
-from errorcost.inputs.values.columns import SourceColumn
+from errorcost.inputs.values.columns import NumberColumn, SourceColumn
 from errorcost.inputs.values.numbers import decimal_mark
 from errorcost.inputs.values.places import Places
 from errorcost.inputs.values.spelling import MISSING, fold, text_of
@@ -49,7 +50,7 @@ def added(work: Assignment) -> list[Named]:
     label = []
     if "actual" not in work.batch.found:
         label = [Named(text_of(work.policy.options.actual), pa.nulls(len(work.marks), pa.string()))]
-    figures = {name: pa.array(values, from_pandas=True) for name, values in work.figures.items()}
+    figures = {name: NumberColumn(values).to_arrow() for name, values in work.figures.items()}
     figures["ec_rank"] = figures["ec_rank"].cast(pa.int64())
     action = pa.array([mark.word for mark in Mark]).take(work.marks)
     return [*label, Named("ec_action", action), *(Named(*item) for item in figures.items())]
@@ -62,18 +63,26 @@ def as_they_came(work: Assignment) -> list[Named]:
 
 def typed_table(work: Assignment) -> pa.Table:
     """Every column, for Parquet or a DataFrame. A repeated heading gets a number, as neither works well with two."""
-    columns = as_they_came(work)
-    if work.batch.grid.separator is not None:
-        figures = figures_in_text(work)
-        columns = [
-            Named(heading, _with_figures(texts, figures[at]) if at in figures else typed_text(work, at))
-            for at, (heading, texts) in zip(kept(work), columns, strict=True)
-        ]
+    with ThreadPoolExecutor(1) as beside:
+        new = beside.submit(added, work)
+        columns = [*_with_types(work), *new.result()]
     table: dict[str, Any] = {}
-    for heading, values in [*columns, *added(work)]:
+    for heading, values in columns:
         names = (heading, *(f"{heading} ({number})" for number in range(2, len(table) + 2)))
         table[next(name for name in names if name not in table)] = values
     return pa.table(table)
+
+
+def _with_types(work: Assignment) -> list[Named]:
+    """The data's own columns. Those of a text file have no types yet."""
+    columns = as_they_came(work)
+    if work.batch.grid.separator is None:
+        return columns
+    figures = figures_in_text(work)
+    return [
+        Named(heading, _with_figures(texts, figures[at]) if at in figures else typed_text(work, at))
+        for at, (heading, texts) in zip(kept(work), columns, strict=True)
+    ]
 
 
 def money_columns(work: Assignment) -> dict[str, int]:
@@ -113,8 +122,9 @@ def figures_in_text(work: Assignment) -> Mapping[int, Floats]:
 
 def _with_figures(texts: Any, figures: Floats) -> Any:
     """The numbers, unless a word would be lost."""
-    others = texts.filter(np.isnan(figures)).unique().to_pylist()
-    return pa.array(figures, from_pandas=True) if MISSING.issuperset(map(fold, others)) else texts
+    numbers = NumberColumn(figures).to_arrow()
+    others = texts.filter(numbers.is_null()).unique().to_pylist()
+    return numbers if MISSING.issuperset(map(fold, others)) else texts
 
 
 def typed_text(work: Assignment, at: int) -> Any:
