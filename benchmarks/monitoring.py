@@ -4,6 +4,9 @@
 
 Every run chooses a policy on new cases of its own, so the promise has its own chance and its own optimism. The periods
 then come back as work lists would. The true figures of each policy are taken from 400,000 further cases.
+
+Beside the share of halvings caught stands the most that any test could catch, even if it knew the true precision and
+spent all the false alarms on it. The last two settings show where 500 checks are too few, and need not catch 90%.
 """
 
 from __future__ import annotations
@@ -14,6 +17,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+from scipy.stats import binom
 
 import errorcost as ec
 from errorcost.core.cases import Cases
@@ -32,6 +36,7 @@ class Setting:
     options: dict = field(default_factory=dict)
     rarity: float = 12  #: one case in about so many is real
     with_halving: bool = False
+    least_power: float = LEAST_POWER
 
 
 _AMOUNTS = {"amount": "amount", "cost_fp": 25, "threshold": 0.3}
@@ -41,6 +46,8 @@ SETTINGS = [
     Setting("chosen on 1,000 cases, small sample", 1_000, 2_000, 50, {"cost_fp": 1, "cost_fn": 5, "threshold": 0.05}),
     Setting("amounts, by value", 5_000, 2_000, 150, {**_AMOUNTS, "rank_by": "value"}),
     Setting("blocking", 5_000, 2_000, 300, {"cost_fp": 2, "cost_tp": 2, "cost_fn": 12, "cost_block": 3}, 6),
+    Setting("one check in ten is real", 15_000, 2_000, 0, {"cost_fp": 1, "cost_fn": 19}, 30, True, least_power=0),
+    Setting("one check in twenty is real", 15_000, 2_000, 0, {"cost_fp": 1, "cost_fn": 49}, 70, True, least_power=0),
 ]
 
 
@@ -80,6 +87,15 @@ def halved(rng: np.random.Generator, policy: ec.Policy, setting: Setting, truth:
     return frame[checks.cumsum() <= 500]
 
 
+def most_power(precision: float) -> float:
+    """Neyman and Pearson's bound: an alarm below the fewest finds that chance allows, and by lot at that count."""
+    in_a_month = 1 - (1 - MOST_FALSE_ALARMS) ** (1 / 12)
+    kept, fallen = binom(500, precision), binom(500, precision / 2)
+    fewest = kept.ppf(in_a_month)
+    lot = (in_a_month - kept.cdf(fewest - 1)) / kept.pmf(fewest)
+    return fallen.cdf(fewest - 1) + lot * fallen.pmf(fewest)
+
+
 def simulate(setting: Setting, runs: int) -> bool:
     rng = np.random.default_rng(1)
     population = as_cases(draw(rng, 400_000, setting.rarity), setting)
@@ -106,10 +122,10 @@ def simulate(setting: Setting, runs: int) -> bool:
     print(f"{setting.name} (true precision {precision:.0%})")
     print(f"  years with any alarm {alarms / runs:.1%}; months that hold {months['holds'] / months.total():.0%}")
     if setting.with_halving:
-        print(f"  halved precision caught in 500 checks {caught / runs:.1%}")
+        print(f"  halved precision caught in 500 checks {caught / runs:.1%}, of at most {most_power(precision):.1%}")
     if coverage:
         print("  covered:", ", ".join(f"{name} of a {span} {share:.1%}" for (name, span), share in coverage.items()))
-    powerful = not setting.with_halving or caught / runs >= LEAST_POWER
+    powerful = not setting.with_halving or caught / runs >= setting.least_power
     return (
         alarms / runs <= MOST_FALSE_ALARMS and powerful and all(share >= LEAST_COVERAGE for share in coverage.values())
     )

@@ -32,9 +32,10 @@ def draw(size: int, among: int, seed: int) -> Indices:
         return np.arange(min(size, among))
     lots = np.arange(1, among + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(seed % 2**64)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        lots = (lots ^ (lots >> np.uint64(shift))) * np.uint64(factor)
+        lots ^= lots >> np.uint64(shift)
+        lots *= np.uint64(factor)
     lots ^= lots >> np.uint64(31)
-    return np.sort(np.argpartition(lots, size)[:size])
+    return np.flatnonzero(lots < np.partition(lots, size)[size])
 
 
 class Suggestion(NamedTuple):

@@ -31,7 +31,9 @@ def write_parquet(file: BinaryIO, work: Assignment) -> None:
     # Dictionaries of numbers and ranges of texts seldom help a reader, and would double the time.
     texts = [field.name for field in table.schema if pa.types.is_string(field.type)]
     others = [name for name in table.column_names if name not in texts]
-    pyarrow.parquet.write_table(table, file, use_dictionary=texts, write_statistics=others)
+    pyarrow.parquet.write_table(
+        table, file, use_dictionary=texts, write_statistics=others, write_batch_size=_ROWS_AT_ONCE
+    )
 
 
 def write_csv(file: BinaryIO, work: Assignment) -> None:
