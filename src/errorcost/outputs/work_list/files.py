@@ -31,8 +31,11 @@ def write_parquet(file: BinaryIO, work: Assignment) -> None:
     # Dictionaries of numbers and ranges of texts seldom help a reader, and would double the time.
     texts = [field.name for field in table.schema if pa.types.is_string(field.type)]
     others = [name for name in table.column_names if name not in texts]
+    # Scores and money hardly shrink, so the time to pack them is saved.
+    figures = {"ec_chance", "ec_value", *map(work.batch.source.headings.get, ("score", "amount", "margin"))}
+    packing = {name: "none" if name in figures else "snappy" for name in table.column_names}
     pyarrow.parquet.write_table(
-        table, file, use_dictionary=texts, write_statistics=others, write_batch_size=_ROWS_AT_ONCE
+        table, file, use_dictionary=texts, write_statistics=others, compression=packing, write_batch_size=_ROWS_AT_ONCE
     )
 
 
