@@ -81,6 +81,14 @@ def test_parquet_and_frames_have_numbers_where_no_digit_is_lost(work, by_hand, t
     assert (frame.branch[0], frame.score[2]) == ("007", 0.1 + 0.2)
 
 
+@pytest.mark.parametrize("cell", [0.0, "text", [1, 2], {"a": 1}])
+def test_parquet_compresses_the_users_other_columns(cell, by_hand, tmp_path):
+    pq.write_table(pa.table({"other": [cell] * 2, "score": [0.1, 0.9]}), data := tmp_path / "week.parquet")
+    path = by_hand().work_list(data).save(tmp_path / "out.parquet")
+    assert pq.read_metadata(path).row_group(0).column(0).compression == "SNAPPY"
+    assert pq.read_table(path)["other"].to_pylist() == [cell] * 2
+
+
 def test_the_workbook_keeps_text_zeros_and_digits(work, tmp_path):
     table = sheet_rows(work.save(tmp_path / "out.xlsx"))
     assert values(table, "card") == [f"411111111111111111{last}" for last in "123"]

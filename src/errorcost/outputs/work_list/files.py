@@ -33,7 +33,8 @@ def write_parquet(file: BinaryIO, work: Assignment) -> None:
     others = [name for name in table.column_names if name not in texts]
     # Scores and money hardly shrink, so the time to pack them is saved.
     figures = {"ec_chance", "ec_value", *map(work.batch.source.headings.get, ("score", "amount", "margin"))}
-    packing = {name: "none" if name in figures else "snappy" for name in table.column_names}
+    by_name = {name: "none" if name in figures else "snappy" for name in table.column_names}
+    packing = "snappy" if any(map(pa.types.is_nested, table.schema.types)) else by_name  # names miss a list's parts
     pyarrow.parquet.write_table(
         table, file, use_dictionary=texts, write_statistics=others, compression=packing, write_batch_size=_ROWS_AT_ONCE
     )
