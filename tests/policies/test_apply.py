@@ -1,5 +1,6 @@
 """Each case's action: by the rule, within the capacity, with the sample, and with what is wrong said aloud."""
 
+import copy
 import warnings
 
 import duckdb
@@ -124,6 +125,7 @@ def test_a_case_that_stands_twice_gets_a_warning_and_both_rows_an_action(by_hand
     with pytest.warns(ec.ErrorCostWarning, match="1 id appears more than once.*A7"):
         assert policy.apply(data).ec_action.tolist() == ["check", "pass", "pass"]
     assert codes(policy, data[:2]) == []
+    assert [warning.code for warning in copy.deepcopy(policy.work_list(data)).warnings] == ["repeated_ids"]
 
 
 def test_the_sample_stands_for_all_the_cases_that_are_not_checked():

@@ -51,7 +51,7 @@ def look_for_repeats(ids: SourceColumn | None, numbering: range | Indices) -> Ca
     beside = ThreadPoolExecutor(1)
     search = beside.submit(_repeated_ids, ids, numbering)
     beside.shutdown(wait=False)
-    return search.result
+    return lambda: search.result()  # a bound method would make whatever holds it impossible to deep-copy
 
 
 def _repeated_ids(ids: SourceColumn, numbering: range | Indices) -> list[Message]:
