@@ -121,3 +121,16 @@ class Cases:
     def flagged(self, threshold: float) -> Flags:
         """``score >= threshold``, or ``<=`` where lower is riskier, compared exactly."""
         return self.score <= threshold if self.lower_is_riskier else self.score >= threshold
+
+
+def spread(values: NDArray[Any], where: Flags, fill: float = np.nan) -> NDArray[Any]:
+    """An entry for every row, from one for each chosen row. Where all are chosen, nothing is copied.
+
+    >>> spread(np.array([0.2, 0.9]), where=np.array([True, False, True])).tolist()
+    [0.2, nan, 0.9]
+    """
+    if len(values) == len(where):
+        return values
+    wide = np.full(len(where), fill, values.dtype)
+    wide[where] = values
+    return wide

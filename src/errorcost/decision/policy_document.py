@@ -172,7 +172,8 @@ def _curve(document: Mapping[str, Any]) -> Curve:
     if "curve" not in document or "rule" not in document:
         raise ErrorCostError.of("policy_errors.no_curve")
     scores, chances = (tuple(map(float, document["curve"].get(key, ()))) for key in ("scores", "chances"))
-    rising = all(low < high for low, high in pairwise(scores)) and all(abs(score) <= FURTHEST for score in scores)
-    if not (scores and rising and len(scores) == len(chances) and all(0 <= chance <= 1 for chance in chances)):
+    rising = all(low < high for low, high in pairwise(scores))
+    in_range = all(abs(score) <= FURTHEST for score in scores) and all(0 <= chance <= 1 for chance in chances)
+    if not (scores and rising and in_range and len(scores) == len(chances)):
         raise ErrorCostError.of("policy_errors.bad_curve")
     return Curve(scores, chances)

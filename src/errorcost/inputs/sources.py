@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from errorcost.core.cases import Cases, Floats
+from errorcost.core.cases import Cases, spread
 from errorcost.inputs.cleaning.assembly import assemble
 from errorcost.inputs.cleaning.body import Body, Meaning
 from errorcost.inputs.cleaning.figures import Numbers
@@ -63,22 +63,15 @@ def read_batch(data: object, options: Options, money: Iterable[str] = ("amount",
     if is_frame(data):  # its blank rows stay too, so that the result lines up with it
         grid = whole
     is_case = np.ones(len(grid.numbering), bool)
-    if not (all_cases := len(places.numbering) == len(is_case)):
+    if len(places.numbering) != len(is_case):
         is_case = np.isin(as_indices(grid.numbering), as_indices(places.numbering), kind="table")
-
-    def spread(values: Floats) -> Floats:
-        if all_cases:
-            return values
-        wide = np.full(len(is_case), np.nan)
-        wide[is_case] = values
-        return wide
-
     set_aside = positions_of([body.places.numbering[at] for at in body.set_aside], grid.numbering)
-    amount, margin = (spread(numbers.money(role)) if role in found else None for role in ("amount", "margin"))
+    score = spread(numbers.values["score"], is_case)
+    amount, margin = (spread(numbers.money(role), is_case) if role in found else None for role in ("amount", "margin"))
     return Batch(
         grid=grid,
         found=found,
-        cases=Cases(None, spread(numbers.values["score"]), options.lower_is_riskier, amount=amount, margin=margin),
+        cases=Cases(None, score, options.lower_is_riskier, amount=amount, margin=margin),
         is_case=is_case,
         reasons=dict(zip(set_aside.tolist(), (why for _, why in sorted(body.set_aside.items())), strict=True)),
         source=replace(source, headings=places.headings, notes=(*source.notes, *numbers.notes())),

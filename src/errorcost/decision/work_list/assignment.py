@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from errorcost.core.cases import Cases, Flags, Floats, Indices
+from errorcost.core.cases import Cases, Flags, Floats, Indices, spread
 from errorcost.core.policy import Action
 from errorcost.core.valuation import Appraisal
 from errorcost.decision.deployed import Deployed
@@ -70,11 +69,11 @@ class Assignment:
     @cached_property
     def priority(self) -> Floats:
         """What the checks are ranked by, the highest first: the risk, or the value. NaN on an unscored row."""
-        return self._spread(self.cases.risk if self._appraisal is None else self._appraisal.value)
+        return spread(self.cases.risk if self._appraisal is None else self._appraisal.value, self.scored)
 
     @cached_property
     def _by_rule(self) -> NDArray[np.int8]:
-        return self._spread(_MARK_OF.take(self.policy.rule.actions(self.cases, self._appraisal)), Mark.UNSCORED)
+        return spread(_MARK_OF.take(self.policy.rule.actions(self.cases, self._appraisal)), self.scored, Mark.UNSCORED)
 
     @cached_property
     def queue(self) -> Indices:
@@ -126,16 +125,8 @@ class Assignment:
         weight[self.sampled] = self.sample_weight
         figures = {"ec_rank": rank, "ec_weight": weight}
         if self._appraisal is not None:
-            figures |= {"ec_chance": self._spread(self._appraisal.chance), "ec_value": self.priority}
+            figures |= {"ec_chance": spread(self._appraisal.chance, self.scored), "ec_value": self.priority}
         return figures
-
-    def _spread(self, of_scored: NDArray[Any], unscored: float = np.nan) -> NDArray[Any]:
-        """An entry for every row, from one for each scored row."""
-        if len(of_scored) == len(self.scored):
-            return of_scored
-        values = np.full(len(self.scored), unscored, of_scored.dtype)
-        values[self.scored] = of_scored
-        return values
 
 
 def refuse_work_list(headings: Iterable[object], where: object) -> None:

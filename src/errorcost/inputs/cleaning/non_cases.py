@@ -143,7 +143,10 @@ class NonCases:
 
     def _captions(self) -> None:
         """Lines such as "Page 2" between the cases, which would otherwise be a third label."""
-        if "actual" not in self.found or not 2 < len((distinct := self.labels.distinct).texts) <= _MOST_CAPTIONS:
+        if "actual" not in self.found:
+            return
+        distinct = self.labels.distinct
+        if not 2 < len(distinct.texts) <= _MOST_CAPTIONS:
             return
         for code, text in enumerate(map(fold, distinct.texts)):
             if _CAPTION.search(text) and text not in MISSING | self.named:
