@@ -6,7 +6,7 @@ Every run chooses a policy on new cases of its own, so the promise has its own c
 then come back as work lists would. The true figures of each policy are taken from 400,000 further cases.
 
 Beside the share of halvings caught stands the most that any test could catch, even if it knew the true precision and
-spent all the false alarms on it. The last two settings show where 500 checks are too few, and need not catch 90%.
+spent all the false alarms on it. The last two settings are known to catch less than 90%, which does not fail the run.
 """
 
 from __future__ import annotations
